@@ -94,7 +94,8 @@ class Explorer:
             findings.listeners.append(warned.append)
             try:
                 picture = self._picture_at(positions)
-                image = image_html(picture)
+                svg = picture.svg
+                image = image_html(picture, svg)
             except Exception as error:
                 shown = _error_output(error)
                 return shown, shown.get(
@@ -103,7 +104,7 @@ class Explorer:
             finally:
                 findings.listeners.remove(warned.append)
         if not warned:
-            return {"image/svg+xml": picture.svg, "text/plain": repr(picture)}, image
+            return {"image/svg+xml": svg, "text/plain": repr(picture)}, image
         cards = "".join(card(finding)._repr_html_() for finding in warned[:3])
         return {"text/html": image + cards, "text/plain": str(warned[0])}, image + cards
 

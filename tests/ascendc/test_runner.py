@@ -4,6 +4,7 @@ import ctypes
 import os
 import signal
 import sys
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ import ascend_lab as lab
 from ascend_lab import acl, viz
 from ascend_lab.errors import BackendError
 from ascend_lab.kernel import ascendc
+from ascend_lab.kernel.ascendc.staging import StagedArrays
 from ascend_lab.kernel.runs.run import KernelRun
 from ascend_lab.standin import bisheng
 from benchmarks.kernels import add_kernel
@@ -77,6 +79,40 @@ def test_arrays_may_have_gaps_or_be_the_same(kernels):
     assert (z == [0, 255]).all()
     kernels["add"][2](x, x, x, 128)
     assert (x == 2 * np.arange(256)).all()
+
+
+@pytest.mark.parametrize("step", [1, 2], ids=["dense", "with gaps"])
+def test_writes_before_and_after_an_array_moves_to_the_kernel_are_kept(kernels, step):
+    x, z = np.arange(16, dtype=np.float32), np.zeros(16 * step, np.float32)[::step]
+    kernels["unannounced"][1](x, x[8:], z, 32)
+    assert (z == x).all()
+
+
+def test_arrays_that_overlap_move_together(kernels):
+    x, memory = np.arange(8, dtype=np.float32), np.zeros(20, np.float32)
+    kernels["unannounced"][1](x, memory[:12], memory[4:], 32)
+    assert memory.tolist() == [0] * 4 + [*range(8)] + [0] * 4 + [*range(4)]
+
+
+def test_arrays_that_only_instructions_touch_are_not_copied(kernels, monkeypatch):
+    monkeypatch.setattr(StagedArrays, "_copy", None)
+    assert add_works(kernels)
+
+
+def test_a_core_sees_memory_as_the_one_before_it_left_it(kernels):
+    lab.configure(checks="off")  # it is a race, whose result must still be the same in every run
+    rows = np.zeros((9, 16), np.int32)
+    kernels["relay"][8](rows)
+    assert rows[:, 0].tolist() == [*range(9)]
+
+
+def test_a_launch_leaves_no_garbage_that_holds_its_arrays(kernels):
+    for kernel, *tile in (kernels["add"],), (add_kernel, 64):
+        x = np.ones(128, np.float32)
+        kernel[2](x, x.copy(), x.copy(), 64, *tile)
+        left = weakref.ref(x)
+        del x
+        assert left() is None
 
 
 @pytest.fixture

@@ -24,8 +24,10 @@ from ..runs.record import (
     MAX_STEP_VALUES,
     PIPES,
     CoreRun,
+    Form,
     GmRange,
     LocalRange,
+    Ranges,
     Reservation,
     Snapshot,
     Tally,
@@ -58,6 +60,12 @@ class Kind:
     def __init__(self, name: str, pipe: int, role: str, pace: float = 1) -> None:
         self.name, self.pipe, self.role, self.pace = name, pipe, role, pace
 
+    def form(
+        self, dtype: str, nbytes: int, elements: int, rows: int, reads: Ranges, writes: Ranges
+    ) -> Form:
+        sizes = nbytes, elements, rows
+        return PIPES[self.pipe], self.name, dtype, *sizes, reads, writes, self.role, self.pace
+
 
 _BARRIER = Kind("pipe_barrier", S, CONTROL, rates.ISSUE_CYCLES)
 
@@ -74,15 +82,10 @@ class Core:
     def __init__(self, launch: Launch, index: int) -> None:
         self.launch, self.index = launch, index
         self.chip: Chip = launch.chip
-        # A mixed launch has its vector cores first, and then any cube cores.
-        mixed, vectors = launch.run.core_type == "mix", len(launch.vector_cores)
-        self.is_cube = index >= vectors
+        self.is_cube, self.block_idx, self.sub_block_idx, self.task_ratio = launch.seat_of(index)
         self.is_vector = not self.is_cube
-        self.task_ratio = launch.vectors_per_cube if mixed and self.is_vector else 1
-        self.block_idx = index - vectors if self.is_cube else index
-        self.sub_block_idx = self.block_idx % self.task_ratio
         self.absent_unit = None  # the unit whose instructions this core passes over
-        if mixed and launch.runs_cube_cores:
+        if launch.run.core_type == "mix" and launch.runs_cube_cores:
             self.absent_unit = "vector" if self.is_cube else "cube"
         self.record = CoreRun(index, unit="cube" if self.is_cube else "vector")
         self.site: Site = launch.run.site  # the front end keeps this at the kernel's line
@@ -230,7 +233,7 @@ class Core:
         array.sweep = None
         access = (self.count, start, stop, offsets, size, self.site)
         races.check(self, array.lanes[self.index], array.name, pipe, writes, access)
-        if len(array.overlaps) > 1:
+        if array.overlaps:
             races.check_overlaps(self, array, pipe, writes, Access._make(access))
         sharing.check(self, array, access, pipe, writes, manner)
         return _new(GmRange, (array.name, start // array.unit, -(-stop // array.unit)))
@@ -243,12 +246,23 @@ class Core:
         rows: int = 1,
         nbytes: int | None = None,
         gm: tuple[str, int, int] | None = None,
-        reads: tuple[LocalRange, ...] = (),
-        writes: tuple[LocalRange, ...] = (),
+        reads: Ranges = (),
+        writes: Ranges = (),
         shown: tuple[Local, int] | None = None,
     ) -> int:
         """Record an instruction and return its index. `record.Instruction` has the fields."""
-        index, order, pipe = self.count, self.order, kind.pipe
+        if nbytes is None:
+            nbytes = elements * dtype.size if dtype else 0
+        form = kind.form(dtype.name if dtype else "", nbytes, elements, rows, reads, writes)
+        if self.steps_left and shown:
+            self.show(kind.name, *shown)
+        return self.issue(kind.pipe, form, *(gm or ()))
+
+    def issue(
+        self, pipe: int, form: Form, argument: str | None = None, start: int = 0, stop: int = 0
+    ) -> int:
+        """The same, for an instruction whose form is known. A copy names its global elements."""
+        index, order = self.count, self.order
         self.count = index + 1
         if order.last[pipe] < 0:
             order.sources = sorted([*order.sources, pipe])
@@ -256,24 +270,15 @@ class Core:
         pending = order.pending[pipe]
         if pipe != MTE2:
             self._worked = True
-        if nbytes is None:
-            nbytes = elements * dtype.size if dtype else 0
-        name = "" if dtype is None else dtype.name
         if index < self.room:
             notes = self.record.notes
-            argument, start, stop = gm or (None, 0, 0)
-            notes += (
-                PIPES[pipe], kind.name, name, nbytes, elements, rows, argument, start, stop,
-                reads, writes, kind.role, kind.pace, self.tile, self.site, len(pending),
-            )  # fmt: skip
+            notes += form, argument, start, stop, self.tile, self.site, len(pending)
             if pending:
                 notes += pending.values()
-            if self.steps_left and shown:
-                self.step(kind.name, "", *shown, instruction=index)
         else:
-            key = (PIPES[pipe], kind.name, name, gm[0] if gm else "")
-            dropped = self.record.dropped
-            tally = dropped.get(key) or dropped.setdefault(key, Tally(*key, kind.role, kind.pace))
+            pipe_name, op, dtype, nbytes, elements, rows, _reads, _writes, role, pace = form
+            key, dropped = (pipe_name, op, dtype, argument or ""), self.record.dropped
+            tally = dropped.get(key) or dropped.setdefault(key, Tally(*key, role, pace))
             tally.count += 1
             tally.nbytes += nbytes
             tally.elements += elements
@@ -282,6 +287,11 @@ class Core:
                 self.launch.tick()
         pending.clear()
         return index
+
+    def show(self, op: str, tensor: Local, count: int) -> None:
+        """Keep, for a stepper, the values of the instruction that is about to be issued."""
+        if self.count < self.room:
+            self.step(op, "", tensor, count, self.count)
 
     def step(
         self, op: str, queue: str, tensor: Local, count: int = 0, instruction: int | None = None

@@ -37,9 +37,8 @@ class GlobalArray:
         self.on_device = on_device
         # The record counts in the argument's elements. A pointer to bytes takes its first use's.
         self.unit = np.dtype(argument.dtype).itemsize if argument.dtype else 0
-        # Every argument that shares bytes with this one, itself included, and where in that one
-        # this one starts.
-        self.overlaps: list[tuple[GlobalArray, int]] = [(self, 0)]
+        # Every other argument that shares bytes with this one, and where in it this one starts.
+        self.overlaps: list[tuple[GlobalArray, int]] = []
         self.loads, self.stores, self.atomics = (Uses(data.size) for _kind in range(3))
         self.polls = Uses(data.size)  # reads that are meant to see another core's store
         self.cached = Uses(data.size)  # the whole lines that set_value will write back
@@ -52,6 +51,10 @@ class GlobalArray:
         # The latest copy, if nothing has touched the bytes after it. `plain` extends it.
         self.sweep: tuple[Use, Lane, DataType] | None = None
         self.views, self.bytes = Views(data, self.skew), data.data
+
+    def move_to(self, data: np.ndarray) -> None:
+        """Go on with a copy of its bytes."""
+        self.data, self.views, self.bytes = data, Views(data, self.skew), data.data
 
     def meet(self, other: GlobalArray) -> None:
         shift = self.address - other.address

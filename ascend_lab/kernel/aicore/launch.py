@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -74,6 +74,15 @@ def announce_model() -> None:
 
 def _is_idle_cube(core: CoreRun) -> bool:
     return core.unit == "cube" and not core.count
+
+
+class Seat(NamedTuple):
+    """What a core knows of its place in a launch."""
+
+    is_cube: bool
+    block_idx: int
+    sub_block_idx: int
+    task_ratio: int
 
 
 class Launch:
@@ -169,6 +178,13 @@ class Launch:
         """The indices of the vector cores. The cube cores follow them."""
         ratio = {"vector": 1, "cube": 0, "mix": self.vectors_per_cube}[self.run.core_type]
         return range(self.run.cores * ratio)
+
+    def seat_of(self, index: int) -> Seat:
+        cube = index - len(self.vector_cores)
+        if cube >= 0:
+            return Seat(True, cube, 0, 1)
+        ratio = self.vectors_per_cube if self.run.core_type == "mix" else 1
+        return Seat(False, index, index % ratio, ratio)
 
     def name_of(self, index: int) -> str:
         """A core's number, as a message gives it."""

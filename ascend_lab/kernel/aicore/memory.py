@@ -9,7 +9,7 @@ import numpy as np
 
 from ascend_lab.sites import Site
 
-from ..runs.record import LocalRange
+from ..runs.record import Form, LocalRange
 from .dtypes import DataType
 from .pipes import Lane, Lanes, Offsets
 
@@ -181,3 +181,6 @@ class Run:
         self.pipe, self.writes, self.lanes, self.clock = pipe, writes, lanes, clock
         self.lane: Lane | None = None  # its own, from its first use on
         self.rivals = lanes.all if writes else lanes.writers
+        # The form of the instruction that last copied or computed it, and what that was made from.
+        self.form: Form | None = None
+        self.recipe: tuple[object, ...] = ()

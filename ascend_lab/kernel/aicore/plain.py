@@ -47,10 +47,16 @@ def copy_in(core: Core, dst: Local, src: Global, count: int) -> bool:
         return False
     core.fill(dst.buffer.owner)
     races.check_run(core, run)
-    gm = _use_global(core, src, stop, run)
-    run.bytes[:] = src.array.bytes[start:stop]
+    array = src.array
+    _use_global(core, src, stop, run)
+    run.bytes[:] = array.bytes[start:stop]
     run.state[run.place] = run.valid
-    core.emit(_COPY_IN, dtype, count, 1, nbytes, gm, (), run.ranges, (dst, count))
+    if core.steps_left:
+        core.show(_COPY_IN.name, dst, count)
+    if run.form is None:
+        run.form = _COPY_IN.form(dtype.name, nbytes, count, 1, (), run.ranges)
+    unit = array.unit
+    core.issue(MTE2, run.form, array.name, start // unit, -(-stop // unit))
     return True
 
 
@@ -64,10 +70,16 @@ def copy_out(core: Core, dst: Global, src: Local, count: int) -> bool:
     if run is None or core.atomic is not None:
         return False
     races.check_run(core, run)
-    gm = _use_global(core, dst, stop, run)
-    dst.array.note_write(core, start, stop)
-    dst.array.bytes[start:stop] = run.bytes
-    core.emit(_COPY_OUT, dtype, count, 1, nbytes, gm, run.ranges, (), (src, count))
+    array = dst.array
+    _use_global(core, dst, stop, run)
+    array.note_write(core, start, stop)
+    array.bytes[start:stop] = run.bytes
+    if core.steps_left:
+        core.show(_COPY_OUT.name, src, count)
+    if run.form is None:
+        run.form = _COPY_OUT.form(dtype.name, nbytes, count, 1, run.ranges, ())
+    unit = array.unit
+    core.issue(MTE3, run.form, array.name, start // unit, -(-stop // unit))
     return True
 
 
@@ -125,12 +137,17 @@ def combine(
     races.check_run(core, result)
     ufunc(a.values, b.values, result.values)
     result.state[result.place] = result.valid
-    reads = a.ranges + b.ranges
-    core.emit(kind, dst.dtype, count, 1, nbytes, None, reads, result.ranges, (dst, count))
+    if core.steps_left:
+        core.show(kind.name, dst, count)
+    if result.form is None or result.recipe != (kind, a, b):
+        result.recipe = kind, a, b
+        reads = a.ranges + b.ranges
+        result.form = kind.form(dst.dtype.name, nbytes, count, 1, reads, result.ranges)
+    core.issue(V, result.form)
     return True
 
 
-def _use_global(core: Core, tensor: Global, stop: int, run: Run) -> tuple[str, int, int]:
+def _use_global(core: Core, tensor: Global, stop: int, run: Run) -> None:
     """Check the global side of a copy, which ends at byte `stop`. `run` is its local side.
 
     A loop sweeps through an array: each copy starts where the last one stopped. While no pipe
@@ -149,15 +166,14 @@ def _use_global(core: Core, tensor: Global, stop: int, run: Run) -> tuple[str, i
             use.instruction = lane.latest = core.count
             use.stop = lane.high = stop
             lane.accesses.append((core.count, start, stop, None, run.size, core.site))
-            return array.name, start // array.unit, -(-stop // array.unit)
+            return
     stores = not run.writes
     manner = sharing.manner_of(tensor, run.values, None) if stores else ""
-    gm = core.use_global(tensor, len(run.values), run.pipe, stores, None, manner)
+    core.use_global(tensor, len(run.values), run.pipe, stores, None, manner)
     lanes = array.lanes[core.index].all
-    if len(lanes) == len(array.overlaps) == 1 and stop == lanes[0].high >= array.high:
+    if len(lanes) == 1 and not array.overlaps and stop == lanes[0].high >= array.high:
         uses = array.stores if stores else array.loads
         array.sweep = uses.current[-1], lanes[0], tensor.dtype
-    return gm
 
 
 def _run_of(core: Core, tensor: Local, count: int, pipe: int, writes: bool) -> Run | None:

@@ -62,7 +62,7 @@ def check_run(core: Core, run: Run) -> None:
 
 def check_overlaps(core: Core, array: GlobalArray, pipe: int, writes: bool, access: Access) -> None:
     """Compare an access with those made to the same bytes through other arguments."""
-    for other, shift in array.overlaps[1:]:
+    for other, shift in array.overlaps:
         rule, moved = sharing.rule_between(array, other, rules.PIPE_RACE), access.moved(shift)
         for lane in other.lanes[core.index].all:
             if (writes or lane.writes) and moved.start < lane.high and moved.stop > lane.low:

@@ -134,12 +134,18 @@ class Row:
                 operands[place] = map(make, operands[place])
         if self.unit == core.absent_unit or core.chip.arch in self.missing_on:
             return map(self, repeat(core), *operands)
-        if self.method and types[0] is not type(None):
-            return map(self.method, *operands)
         if self.plain:
-            short, given = self.plain, zip(repeat(core), *operands)
-            return (None if short(*each) else self(*each) for each in given)
+            return self._short_calls(self.plain, core, operands)
         return map(self.body, map(Work, repeat(core), repeat(self)), *operands)
+
+    def _short_calls(
+        self, short: Body, core: Core, operands: Sequence[Iterator[object]]
+    ) -> Iterator[object]:
+        """Python makes a call much sooner if it can count the arguments, so they are spelt out."""
+        given = zip(*operands)
+        if len(operands) == 3:
+            return (short(core, a, b, c) or self(core, a, b, c) for a, b, c in given)
+        return (short(core, a, b, c, d) or self(core, a, b, c, d) for a, b, c, d in given)
 
     def dtypes(self, chip: Chip | int) -> DataTypes:
         """Those that it takes on a chip or an architecture. Empty if it takes any."""

@@ -115,13 +115,11 @@ class Device:
     def _order(
         self, kind: int, words: Sequence[int] = (), data: bytes = b"", passed: int | None = None
     ) -> None:
-        head = array("Q", [kind, len(words), len(data)]).tobytes()
+        message = array("Q", [kind, len(words), len(data), *words]).tobytes() + data
         with contextlib.suppress(ConnectionError):  # the next `receive` finds out
-            if passed is None:
-                self.control.sendall(head)
-            else:
-                socket.send_fds(self.control, [head], [passed])
-            self.control.sendall(array("Q", words).tobytes() + data)
+            sent = 0 if passed is None else socket.send_fds(self.control, [message], [passed])
+            if sent < len(message):
+                self.control.sendall(message[sent:])
 
 
 def answer(channel: socket.socket, result: object) -> None:

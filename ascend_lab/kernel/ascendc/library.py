@@ -30,8 +30,8 @@ from ..aicore.launch import Launch, announce_model, core_count
 from ..runs.run import KernelRun
 from . import arguments, records, running
 from .device import Crash, Device, describe_crash
-from .pointers import Pointers, Target
 from .running import Declaration, Job
+from .staging import StagedArrays
 
 # All that the runner does is in native/ascendc/src/runner.cpp.
 _RUNNER = """\
@@ -125,7 +125,7 @@ class Library:
         """Call `symbol(data, size, reply)` in the runner, and join what it gives to `reply`."""
         with self._running() as runner, runner.device.running(0, _named(symbol, data), []):
             function = _Function()
-            with runner.device.start_core([0] * 9) as channel:
+            with runner.device.start_core([0] * 10) as channel:
                 if records.follow(runner.device, channel, function, function):
                     return bytes(function.replies)
         raise Crash(_("It ends its process."))
@@ -154,7 +154,7 @@ class _Function:
     """A `records.Reader` for host code, which has no core."""
 
     def __init__(self) -> None:
-        self.by_handle: dict[int, Any] = {}
+        self.by_handle: list[Any] = [None]
         self.site: sites.Site | None = None
         self.replies = bytearray()
 
@@ -165,6 +165,9 @@ class _Function:
 
     def calls(self, name: str, operands: Sequence[Iterator[Any]], types: object) -> Iterator[None]:
         return map(self._call, repeat(name), *operands)
+
+    def method(self, name: str) -> None:
+        """Nor has it queues."""
 
     def _call(self, name: str, *operands: Any) -> None:
         if name == "@reply":
@@ -257,17 +260,15 @@ class Kernel:
             workspace = self.parameters.index(workspace)
         values = [arguments.convert(*each) for each in given]
         arrays = [value for value in values if isinstance(value, np.ndarray)]
-        launch, pointers, passed = make(self.name, cores, sites.caller(), True), Pointers(), []
+        launch, passed = make(self.name, cores, sites.caller(), True), []
 
         with (
             self.library._running() as runner,
-            arguments.on_device(runner.device.memory, arrays) as copies,
+            contextlib.closing(StagedArrays(runner.device.memory, arrays)) as pointers,
         ):
             for (parameter, _given), value in zip(given, values):
                 if isinstance(value, np.ndarray):
-                    address, copy = copies.pop(0)
-                    added = launch.add_array(parameter.name, copy)
-                    pointers.targets.append(Target(address, copy.nbytes, added))
+                    address = pointers.add_next(launch, parameter.name)
                     value = address.to_bytes(parameter.size, "little")
                 else:
                     launch.run.arguments.append(parameter.recorded(value))

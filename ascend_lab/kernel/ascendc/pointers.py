@@ -28,6 +28,13 @@ class Pointers:
         self.all_seen = True  # false if the compiler did not let us see raw pointers at work
         self._discover = discover
 
+    def shared(self) -> list[Target]:
+        """The targets whose bytes are in shared memory. A program's device memory always is."""
+        return self.targets
+
+    def share(self, target: Target) -> None:
+        """The kernel's own code is about to touch this one."""
+
     def holding(self, address: int) -> Target | None:
         """Of several arguments in one allocation, this is the last to start before `address`."""
         inside = [each for each in self.targets if 0 <= address - each.address < each.size]

@@ -2,8 +2,8 @@
 
 A loop makes the same calls again and again with other numbers. So a call's form (its stack, its
 name and the kinds of its operands) travels once, as JSON. After that a call is only the form's
-index, perhaps a handle, and its numbers. Each form becomes a tree of iterators over one
-stream of numbers, which reads operands in a third of the time that a Python loop would take.
+index and its numbers. Each form becomes a tree of iterators over one stream of numbers,
+which reads operands in a third of the time that a Python loop would take.
 """
 
 from __future__ import annotations
@@ -11,11 +11,11 @@ from __future__ import annotations
 import socket
 import struct
 from array import array
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import chain, repeat
-from operator import setitem
+from operator import getitem
 from typing import Any, Optional, Protocol
 
 from ascend_lab.sites import Site
@@ -26,11 +26,13 @@ from .device import Device, answer
 # What becomes of a call's result: `Core::Result` in stream.h.
 _DROPPED, _KEPT, _WANTED, _LAST = range(4)
 _END = object()
+_HANDLE = ["handle"]
 _TYPES = {**DATA_TYPES, "bool": int1, "int4": int4}
 _PLAIN_TYPES = {"whole": int, "unsigned": int, "list": tuple}
 
-
-Form = tuple[Optional[Site], Iterator[object]]  # its line, and its calls
+Method = Callable[[Any, Any], object]
+# A form's line and its calls; or in their place a queue's method, with any data type that it takes.
+Form = tuple[Optional[Site], Iterator[object], Optional[Method], Optional[DataType]]
 
 
 class Cursor(Protocol):
@@ -40,7 +42,7 @@ class Cursor(Protocol):
 class Reader(Protocol):
     """Gives meaning to the numbers."""
 
-    by_handle: dict[int, Any]
+    by_handle: list[Any]  # the results that were kept, counted from 1
 
     def local(self, dtype: DataType, handle: int, offset: int, nbytes: int) -> object: ...
     def in_global(self, dtype: DataType, base: int, offset: int, nbytes: int) -> object: ...
@@ -50,38 +52,61 @@ class Reader(Protocol):
     ) -> Iterator[Any]:
         """Makes the call `name` each time that a result is taken. `types` are its operands'."""
 
+    def method(self, name: str) -> Method | None:
+        """The method that the call `name` comes to, if its first operand is there."""
 
-def follow(device: Device, channel: socket.socket, reader: Reader, cursor: Cursor) -> bool:
+
+def follow(
+    device: Device,
+    channel: socket.socket,
+    reader: Reader,
+    cursor: Cursor,
+    on_last_batch: Callable[[], None] = lambda: None,
+) -> bool:
     """Make one thread's calls. Returns true at its end, or false if its process ends first.
 
     `cursor.site` is set first, as reading an operand may already find a mistake.
     """
     forms: list[Form] = []
+    kept = reader.by_handle
 
     def batches() -> Generator[array[int], None, None]:
         while batch := device.receive(channel):
             forms.extend(call(*form) for form in batch[0])
             yield batch[1]
 
-    def call(stack: list[int], result: int, name: str, *kinds: object) -> Form:
+    def call(stack: list[int], result: int, name: str, *kinds: Any) -> Form:
+        site = device.locate(array("q", stack).tobytes()) if stack else None
+        # Most of a tile's calls are to its queues. Python makes those sooner without iterators.
+        if len(kinds) == 2 and kinds[0] == _HANDLE and (method := reader.method(name)):
+            if result == _DROPPED and kinds[1] == _HANDLE:
+                return site, numbers, method, None
+            if result == _KEPT and kinds[1][0] == "type" and kinds[1][1] in _TYPES:
+                return site, numbers, method, _TYPES[kinds[1][1]]
         operands = [_operand(reader, numbers, kind) for kind in kinds]
         results = reader.calls(name, operands, [_type_of(kind) for kind in kinds])
         if result == _LAST:
+            on_last_batch()
             results = (_END for _result in results)
         elif result == _KEPT:
-            results = map(setitem, repeat(reader.by_handle), numbers, results)
+            results = map(kept.append, results)
         elif result == _WANTED:
             results = map(answer, repeat(channel), results)
-        return device.locate(array("q", stack).tobytes()) if stack else None, results
+        return site, results, None, None
 
     with closing(batches()) as source:
         numbers = chain.from_iterable(source)
         for index in numbers:
-            site, results = forms[index]
+            site, results, method, dtype = forms[index]
             if site is not None:
                 cursor.site = site
-            if next(results) is _END:
-                return True
+            if method is None:
+                if next(results) is _END:
+                    return True
+            elif dtype is None:
+                method(kept[next(numbers)], kept[next(numbers)])
+            else:
+                kept.append(method(kept[next(numbers)], dtype))
     return False
 
 
@@ -99,7 +124,7 @@ def _operand(reader: Reader, numbers: Iterator[int], form: Any) -> Iterator[Any]
     if kind == "bytes":
         return repeat(bytes(parts))
     if kind == "handle":
-        return map(reader.by_handle.get, numbers)
+        return map(getitem, repeat(reader.by_handle), numbers)
     dtype = _TYPES.get(parts[0])
     if dtype is None:
         return reader.calls("@refuse", [repeat(parts[0])], [str])

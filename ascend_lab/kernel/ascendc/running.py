@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import socket
 from collections.abc import Sequence
+from contextlib import closing
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -86,27 +89,60 @@ class Job(NamedTuple):
     workspace: int = 0
 
 
+class _Threads:
+    """The threads of one launch, each with a range of addresses for its local memories."""
+
+    def __init__(self, device: Device, launch: Launch, job: Job, pointers: Pointers) -> None:
+        self._device, self._launch, self._job, self._pointers = device, launch, job, pointers
+        self._fresh = count(LOCAL_ADDRESSES.start, LOCAL_BYTES)
+        self._free: list[int] = []  # ranges that earlier cores have finished with
+        self._streams: dict[Core, Stream] = {}
+        self._early: tuple[int, socket.socket] | None = None
+
+    def run(self, core: Core) -> None:
+        (start, channel), self._early = self._early or self._start(core.index, False), None
+        stream = self._streams[core] = Stream(self._device, core, self._pointers, start)
+        with channel:
+            stream.follow(channel, self._start_next)
+        del self._streams[core]
+        self._free.append(start)
+
+    def local_memory(self, core: Core, name: str, nbytes: int) -> np.ndarray:
+        return self._streams[core].local_memory(name, nbytes)
+
+    def close(self) -> None:
+        if self._early:
+            self._early[1].close()
+
+    def _start_next(self) -> None:
+        """A thread has ended, and the model is still behind it. Meanwhile the next can wake up.
+
+        Not while a core is paused: its thread may go on first, and only one may run at a time.
+        """
+        turns = self._launch.turns
+        if not turns.paused and turns.begun < self._launch.blocks:
+            self._early = self._start(turns.begun, True)
+
+    def _start(self, index: int, is_early: bool) -> tuple[int, socket.socket]:
+        start = self._free.pop() if self._free else next(self._fresh)
+        seat, job = self._launch.seat_of(index), self._job
+        place = [seat.is_cube, seat.block_idx, self._launch.run.cores, seat.sub_block_idx]
+        words = [start, LOCAL_BYTES, *place, seat.task_ratio, job.tiling_key, job.workspace]
+        return start, self._device.start_core([*words, is_early])
+
+
 def execute(device: Device, launch: Launch, job: Job, pointers: Pointers) -> KernelRun:
     """Run `launch`, whose arrays are those of `pointers`."""
     cubes, vectors = job.declaration.cubes, job.declaration.vectors
-    streams: dict[Core, Stream] = {}
-    free: list[int] = []  # local memory that an earlier core has finished with
-
-    def body(core: Core) -> None:
-        start = free.pop() if free else LOCAL_ADDRESSES.start + LOCAL_BYTES * len(streams)
-        stream = streams[core] = Stream(device, core, pointers, start)
-        place = [core.is_cube, core.block_idx, launch.run.cores, core.sub_block_idx]
-        words = [start, LOCAL_BYTES, *place, core.task_ratio, job.tiling_key, job.workspace]
-        with device.start_core(words) as channel:
-            stream.follow(channel)
-        del streams[core]
-        free.append(start)
-
+    threads = _Threads(device, launch, job, pointers)
     launch.language = launch.run.language = language.CPP
-    launch.local_memory = lambda core, name, nbytes: streams[core].local_memory(name, nbytes)  # type: ignore[method-assign]
     launch.run.core_type = "mix" if cubes and vectors else "cube" if cubes else "vector"
     if cubes and vectors:
         launch.vectors_per_cube, launch.runs_cube_cores = vectors, True
-    regions = [(target.address, target.size) for target in pointers.targets]
-    with device.running(job.body, job.data, regions):
-        return launch.execute(body)
+    regions = [(target.address, target.size) for target in pointers.shared()]
+    launch.local_memory = threads.local_memory  # type: ignore[method-assign]
+    try:
+        with device.running(job.body, job.data, regions), closing(threads):
+            return launch.execute(threads.run)
+    finally:
+        del launch.local_memory  # it points back at the launch, and would keep its arrays alive

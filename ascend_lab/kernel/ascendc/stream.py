@@ -37,12 +37,12 @@ class Stream:
         self._next_local = local_start
         self._memories: dict[str, int] = {}  # where each local memory is, for the kernel
         self._origins: dict[int, tuple[GlobalArray, int]] = {}  # by a global tensor's address
-        self.by_handle: dict[int, Any] = {}
+        self.by_handle: list[Any] = [None]
 
-    def follow(self, channel: socket.socket) -> None:
+    def follow(self, channel: socket.socket, on_last_batch: Callable[[], None]) -> None:
         """Return when the kernel has, on this core."""
         core = self._core
-        if records.follow(self._device, channel, self, core):
+        if records.follow(self._device, channel, self, core, on_last_batch):
             return
         core.launch.turns.check()  # in case we ended it, after an interrupt
         core.halt(rules.KERNEL_CRASH, _("The kernel's process ended soon after this line."))
@@ -65,6 +65,9 @@ class Stream:
             return starmap(own[name], zip(*operands) if operands else repeat(()))
         return map(self._refuse, repeat(name.partition(".")[0]))
 
+    def method(self, name: str) -> records.Method | None:
+        return table.rows()[name].method if name in table.rows() else None
+
     def local_memory(self, name: str, nbytes: int) -> np.ndarray:
         start = self._memories[name] = self._next_local
         self._next_local += round_up(nbytes, _BETWEEN_MEMORIES) + _BETWEEN_MEMORIES
@@ -73,7 +76,7 @@ class Stream:
         return memory
 
     def local(self, dtype: DataType, handle: int, offset: int, nbytes: int) -> Local:
-        whole = self.by_handle.get(handle)
+        whole = self.by_handle[handle] if 0 < handle < len(self.by_handle) else None
         if whole is None:
             what = _("This LocalTensor has no memory: it was only declared.")
             fix = _("Assign it the result of AllocTensor, DeQue or Get before you use it.")
@@ -112,7 +115,10 @@ class Stream:
 
     def _reach(self, address: int) -> tuple[int, int]:
         target = self._pointers.holding(address)
-        return (target.address, target.size) if target else (0, 0)
+        if target is None:
+            return 0, 0
+        self._pointers.share(target)
+        return target.address, target.size
 
     def _poll(self, words: tuple[Global, ...]) -> None:
         """Let other cores run until one changes these. If none does, it was only a long loop."""

@@ -48,6 +48,9 @@ class LocalRange(NamedTuple):
     stop: int
 
 
+Ranges = tuple[LocalRange, ...]
+
+
 class Instruction(NamedTuple):
     """One instruction. A pipe runs its own in order; `after` orders it with other pipes.
 
@@ -76,6 +79,11 @@ class Instruction(NamedTuple):
     @property
     def stores(self) -> bool:
         return self.role == STORE
+
+
+# What an instruction keeps from one tile to the next: the fields of `Instruction` up to `rows`,
+# then `reads`, `writes`, `role` and `pace`.
+Form = tuple[str, str, str, int, int, int, Ranges, Ranges, str, float]
 
 
 @dataclass
@@ -175,19 +183,20 @@ class _MadeWhenRead:
     """`CoreRun.instructions`, which a running core only notes down, as most are never read.
 
     `notes` is one flat list, because thousands of small tuples would keep Python's garbage
-    collector busy. For each instruction it has the fields up to `rows`, those of `gm`, `reads`,
-    `writes`, the last four, and then the length and the items of `after`.
+    collector busy. For each instruction it has its `Form`, the fields of `gm`, `tile`, `site`,
+    and then the length and the items of `after`.
     """
 
     def __get__(self, core: CoreRun | None, owner: type) -> list[Instruction]:
         if core is None:
             return ()  # type: ignore[return-value]  # the dataclass asks for the default
         notes, core.notes = iter(core.notes), []
-        while head := list(islice(notes, 6)):
-            argument, start, stop, reads, writes, *tail, waits = islice(notes, 10)
+        for *head, reads, writes, role, pace in notes:
+            argument, start, stop, tile, site, waits = islice(notes, 6)
             gm = None if argument is None else GmRange(argument, start, stop)
             after = tuple(islice(notes, waits))
-            core.made.append(Instruction._make((*head, gm, reads, writes, after, *tail)))
+            row = (*head, gm, reads, writes, after, role, pace, tile, site)
+            core.made.append(Instruction._make(row))
         return core.made
 
     def __set__(self, core: CoreRun, instructions: Iterable[Instruction]) -> None:

@@ -44,7 +44,7 @@ void onFatalSignal(int signal, siginfo_t* info, void*) {
         }
         return;
     }
-    // An access that no hook announced, such as memcpy's, may be the first to a loaded pointer.
+    // An access that no hook announced, such as memcpy's, may be the first to its memory.
     uintptr_t address = uintptr_t(info->si_addr);
     bool isUnmapped = signal == SIGSEGV && info->si_code == SEGV_MAPERR;
     size_t known = core->reached.size();
@@ -77,6 +77,10 @@ void catchFatalSignals() {
 
 __attribute__((noinline)) void runKernel(Core& core, const Body& body) {
     core.outermost = __builtin_frame_address(0);
+    if (core.isAhead && (core.isInStep || !isWatched)) {
+        core.add(0, "@flush", Core::kWanted, {});
+        core.await();
+    }
     try {
         body.run();
     } catch (...) {
@@ -149,6 +153,10 @@ void startCore(const std::vector<uint64_t>& words, int socket) {
     core->socket = socket;
     core->isFunction = words[1] == 0;  // it has no local memory
     core->isInStep = device.isDebugged;
+    core->isAhead = words[9] != 0;  // the model is still at work on the core before this one
+    if (core->isAhead) {
+        core->batchNumbers = Batch::kMostNumbers;
+    }
     core->locals = {words[0], words[1]};
     core->place = {words[2] != 0,
                    int64_t(words[3]),

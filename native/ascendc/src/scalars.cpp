@@ -182,14 +182,16 @@ void* access(Core& core, const Operand& element, uintptr_t address, bool exists,
 
 }  // namespace
 
-// A kernel may have loaded the pointer, so the model is asked about one that no argument leads to.
+// The model is asked about memory that is not mapped yet: a NumPy array that the kernel has not
+// touched so far, or the target of a pointer that it has loaded.
 const Region* regionOf(Core& core, uintptr_t address, size_t size) {
     for (const Region& region : core.reached) {
         if (region.holds(address, size)) {
             return &region;
         }
     }
-    Answer answer = ask("@reach", {address});
+    core.add(core.here(), "@reach", Core::kWanted, {address});  // `ask` would end a loop's runs
+    Answer answer = core.await();
     Region region = {uintptr_t(answer.whole[0]), size_t(answer.whole[1])};
     if (!region.holds(address, size)) {
         return nullptr;

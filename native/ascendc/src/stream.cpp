@@ -13,9 +13,6 @@ thread_local Core* running = nullptr;
 
 namespace {
 
-// Batches start small, so that the model gets to work at once, and then grow to this.
-const size_t kMostBatchNumbers = 8192;
-
 void addTensor(Batch& call, const char* kind, int64_t origin, Type type, int64_t offset,
                int64_t bytes) {
     call.values.string(kind);
@@ -127,13 +124,12 @@ void Json::number(int64_t value) {
 
 void Json::string(const char* value) {
     text += '"';
-    for (; *value != 0; ++value) {
-        if (*value == '"' || *value == '\\') {
-            text += '\\';
-        }
-        text += *value;  // the model accepts control characters as they are
+    // The model accepts control characters as they are.
+    while (const char* special = strpbrk(value, "\"\\")) {
+        text.append(value, special) += {'\\', *special};
+        value = special + 1;
     }
-    text += "\",";
+    text.append(value) += "\",";
 }
 
 // Following frame pointers takes nanoseconds, where backtrace() takes microseconds.
@@ -174,9 +170,6 @@ void Core::add(uint32_t site, const char* name, Result result, Operands operands
     call.values.number(result);
     call.values.string(name);
     call.numbers.assign(1, 0);
-    if (result == kKept) {
-        call.numbers.push_back(madeAs.size() - 1);
-    }
     for (const Operand& operand : operands) {
         addOperand(*this, operand);
     }
@@ -195,7 +188,7 @@ void Core::add(uint32_t site, const char* name, Result result, Operands operands
     call.numbers[0] = entry->second;
     batch.numbers.insert(batch.numbers.end(), call.numbers.begin(), call.numbers.end());
     if (batch.numbers.size() >= batchNumbers) {
-        batchNumbers = std::min(4 * batchNumbers, kMostBatchNumbers);
+        batchNumbers = std::min(4 * batchNumbers, Batch::kMostNumbers);
         send();
     }
 }

@@ -27,6 +27,9 @@ struct Json {
 
 // What one message to the model holds.
 struct Batch {
+    // Batches start small if the model is waiting for them, and then grow to this.
+    static constexpr size_t kMostNumbers = 8192;
+
     Json values;
     std::vector<int64_t> numbers;
 
