@@ -56,18 +56,14 @@ def bars(
     axes.spines["left"].set_visible(False)
     axes.grid(axis="x")
     base = low if log else min(max(0, low), high)
+    shapes = []
     for row, (name, value) in enumerate(rows.items()):
         chosen, finite = name in marked, math.isfinite(value)
         tone = RED if not finite else ORANGE if chosen else BLUE
         end = high if math.isnan(value) else min(max(value, low), high)
         if end != base:
-            look: dict[str, Any] = {
-                "color": tone.fill,
-                "edgecolor": tone.line,
-                "linewidth": 2.5 if chosen else 1,
-            }
             length = (value if _can_plot(value, log) and base < value < 1e6 * high else end) - base
-            axes.barh(row, length, 22 / 32, base, gid="bar", **look)
+            shapes.append((row, length, tone.fill, tone.line, 2.5 if chosen else 1))
         beyond = not value <= high or (value < low and not log)
         if beyond:
             arrow = "<" if value < low else ">"
@@ -78,6 +74,11 @@ def bars(
         )
         colour, gap = INK if finite else RED.line, 12 if beyond else 6
         write(axes, number(value), (max(base, end), row), gap, colour=colour, gid="value")
+    if shapes:
+        ys, lengths, fills, edges, widths = zip(*shapes)
+        axes.barh(
+            ys, lengths, 22 / 32, base, gid="bar", color=fills, edgecolor=edges, linewidth=widths
+        )
     return plot
 
 

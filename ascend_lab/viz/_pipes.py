@@ -155,7 +155,7 @@ def _lanes(
     """For each pipe, (left, right, tile) of its boxes. Those of a tile that touch are joined."""
     lanes: dict[str, list[tuple[float, float, int]]] = defaultdict(list)
     for item, start, end in zip(core.instructions, times.starts_us, times.ends_us):
-        left, right = ((time - origin) * _WIDTH / length for time in (start, end))
+        left, right = (start - origin) * _WIDTH / length, (end - origin) * _WIDTH / length
         if left >= _WIDTH - 0.01:
             continue
         lane = lanes[item.pipe]

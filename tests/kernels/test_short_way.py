@@ -5,8 +5,10 @@ import random
 import numpy as np
 import pytest
 
+from ascend_lab import asc
 from ascend_lab.kernel.aicore import plain, table
 from ascend_lab.kernel.aicore.allocation import place
+from ascend_lab.kernel.aicore.core import Core
 from ascend_lab.kernel.aicore.dtypes import float16, float32, int32
 from ascend_lab.kernel.aicore.enums import PipeID
 from ascend_lab.kernel.aicore.global_memory import Global
@@ -112,3 +114,35 @@ def test_a_tidy_kernel_never_goes_the_long_way(monkeypatch):
     kernel = SloppyKernel(0)
     monkeypatch.setattr("ascend_lab.kernel.aicore.core.Core.use", None)
     assert kernel.launch.execute(kernel.body).tiles == 3 * TILES
+
+
+@asc.jit
+def move_one(target, source):
+    asc.data_copy(target, source, 8)
+
+
+@asc.jit
+def move_another(target, source):
+    asc.data_copy(target, source, 8)
+
+
+@asc.jit
+def through_helpers(x, z):
+    x_gm, z_gm = asc.GlobalTensor(), asc.GlobalTensor()
+    x_gm.set_global_buffer(x)
+    z_gm.set_global_buffer(z)
+    tile = asc.LocalTensor(x.dtype, asc.TPosition.VECCALC, 0, 8)
+    for i in range(10):
+        move_one(tile, x_gm[8 * i :])
+        asc.pipe_barrier(asc.PipeID.PIPE_ALL)
+        move_another(z_gm[8 * i :], tile)
+        asc.pipe_barrier(asc.PipeID.PIPE_ALL)
+
+
+def test_helpers_that_look_alike_keep_their_lines_and_their_sweeps(monkeypatch):
+    checked, check = [], Core.use_global
+    monkeypatch.setattr(Core, "use_global", lambda *args: checked.append(args) or check(*args))
+    run = through_helpers[1](np.ones(80, np.float32), np.zeros(80, np.float32))
+    lines = [{i.site.line().number for i in run.work() if i.pipe == p} for p in ("MTE2", "MTE3")]
+    assert len(lines[0]) == len(lines[1]) == 1 and lines[0] != lines[1]
+    assert len(checked) == 2

@@ -176,6 +176,7 @@ class Global:
         """Record who wrote these elements of the array, a run at a time."""
         size = self.dtype.size
         breaks = ((np.diff(places) != 1) | np.diff(filler)).nonzero()[0] + 1
-        for first, end in zip([0, *breaks], [*breaks, len(places)]):
-            low, high = max(int(places[first]), 0), max(int(places[end - 1]) + 1, 0)
-            self.array.note_write(core, low * size, high * size, bool(filler[first]))
+        firsts, lasts = np.append(0, breaks), np.append(breaks, len(places)) - 1
+        lows, highs = (np.maximum(at, 0) * size for at in (places[firsts], places[lasts] + 1))
+        for run in zip(lows.tolist(), highs.tolist(), filler[firsts].tolist()):
+            self.array.note_write(core, *run)

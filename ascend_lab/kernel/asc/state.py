@@ -21,6 +21,8 @@ running = _Running()
 _NOWHERE = Line("", 0, "")
 # The latest code and site at each bytecode offset, so that a loop makes no new objects.
 _sites: defaultdict[int, tuple[CodeType | None, Site]] = defaultdict(lambda: (None, _NOWHERE))
+_all_sites: dict[tuple[int, int], tuple[CodeType, Site]] = {}
+_MOST_SITES = 4096
 
 
 def enter() -> Core:
@@ -33,6 +35,16 @@ def enter() -> Core:
     frame = _getframe(2)
     code, core.site = _sites[frame.f_lasti]
     if code is not frame.f_code:
-        core.site = PythonSite(frame.f_code, frame.f_lasti)
-        _sites[frame.f_lasti] = frame.f_code, core.site
+        _sites[frame.f_lasti] = latest = _look_up(frame.f_code, frame.f_lasti)
+        core.site = latest[1]
     return core
+
+
+def _look_up(code: CodeType, offset: int) -> tuple[CodeType, Site]:
+    """Two helpers often make a call at the same offset. Each must keep its one site."""
+    key = id(code), offset  # hashing the code itself is slow, and the value keeps it alive
+    if key not in _all_sites:
+        if len(_all_sites) >= _MOST_SITES:
+            _all_sites.clear()
+        _all_sites[key] = code, PythonSite(code, offset)
+    return _all_sites[key]

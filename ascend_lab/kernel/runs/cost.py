@@ -197,13 +197,14 @@ def _schedule(
             busy["S"] += rates.ISSUE_CYCLES
         ready = free["S"]
         for index in after:
-            ready = max(ready, ends[index])
+            if ends[index] > ready:
+                ready = ends[index]
         for core, index in waits.get(len(ends), ()):
             if index < lengths[core]:  # else it is past the end of that core's record
                 while index >= len(all_ends[core]):
                     yield None
                 ready = max(ready, all_ends[core][index])
-        start = max(ready, free[pipe])
+        start = ready if ready > free[pipe] else free[pipe]
         # A copy's request goes out as soon as it is ready, even while the one before it runs.
         end = max(ready + latency, start) + cycles * slowdown if shared else start + cycles
         free[pipe] = end

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import Counter, OrderedDict
 from dataclasses import dataclass
+from functools import cache
 from itertools import zip_longest
 
 import numpy as np
@@ -36,11 +37,16 @@ class Traffic:
         return self.memory_bytes / speed.memory + self.l2_bytes / speed.l2
 
 
+@cache
+def _itemsize(dtype: str) -> int:
+    return 1 if dtype in ("int1", "int4") else np.dtype(dtype).itemsize
+
+
 def bus_bytes(copy: Instruction) -> int:
     """What a copy really moves: each row in whole sectors, and a line more if it starts askew."""
     assert copy.gm is not None
     rows = max(1, copy.rows)
-    size = 1 if copy.dtype in ("int1", "int4") else np.dtype(copy.dtype).itemsize
+    size = _itemsize(copy.dtype)
     row_bytes = copy.nbytes // rows
     first = copy.gm.start * size
     pitch = ((copy.gm.stop - copy.gm.start) * size - row_bytes) // (rows - 1) if rows > 1 else 0
