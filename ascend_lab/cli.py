@@ -32,6 +32,8 @@ def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # nbformat's jsonschema would spend two seconds importing this, for a check that it never makes.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     parser, subcommands = parsers()
     words = list(sys.argv[1:] if argv is None else argv)
     chosen = subcommands.get(words[0]) if words else None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import os
 import pkgutil
 import sys
 from pathlib import Path
@@ -20,6 +21,8 @@ def row(result: Result) -> str:
 
 
 def main(names: list[str]) -> int:
+    # As after an install, the Pythons that we start find bytecode. A progress bar would take time.
+    os.environ.update(PYTHONDONTWRITEBYTECODE="", TQDM_DISABLE="1")
     modules = pkgutil.iter_modules([str(Path(__file__).parent)])
     print("| Work | Measured | Target |\n|---|---|---|")
     results = []

@@ -14,6 +14,9 @@ from .. import config, toolkit
 CELL_SECONDS = 300
 _STARTS = 3
 
+# `python -m pytest`, without the slow import that `cli.main` also leaves out.
+_PYTEST = "import pytest, sys; sys.modules['rfc3987_syntax'] = None; sys.exit(pytest.main())"
+
 # IPython runs this as the kernel starts. After each cell it notes how many calls have gone
 # through the bindings, so that a notebook cannot pass that path without taking it unnoticed.
 _COUNTER = """
@@ -78,7 +81,7 @@ def _run_nbval(notebook: Path, variables: dict[str, str]) -> Outcome:
         calls.write_text("0", encoding="utf-8")
         ini.write_text("[pytest]\n", encoding="utf-8")  # so that no project's options apply
         command = [
-            sys.executable, "-m", "pytest", "-q", "-x", "-c", str(ini), "-p", "no:cacheprovider",
+            sys.executable, "-c", _PYTEST, "-q", "-x", "-c", str(ini), "-p", "no:cacheprovider",
             "-p", "nbval.plugin", "--nbval" if strict else "--nbval-lax", "--nbval-current-env",
             f"--nbval-cell-timeout={CELL_SECONDS}", f"--rootdir={notebook.resolve().parent}",
             "--noconftest", str(notebook.resolve()),
