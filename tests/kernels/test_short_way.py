@@ -8,7 +8,6 @@ import pytest
 from ascend_lab import asc
 from ascend_lab.kernel.aicore import plain, table
 from ascend_lab.kernel.aicore.allocation import place
-from ascend_lab.kernel.aicore.core import Core
 from ascend_lab.kernel.aicore.dtypes import float16, float32, int32
 from ascend_lab.kernel.aicore.enums import PipeID
 from ascend_lab.kernel.aicore.global_memory import Global
@@ -112,7 +111,7 @@ def test_both_ways_agree_on_sloppy_kernels(monkeypatch):
 
 def test_a_tidy_kernel_never_goes_the_long_way(monkeypatch):
     kernel = SloppyKernel(0)
-    monkeypatch.setattr("ascend_lab.kernel.aicore.core.Core.use", None)
+    monkeypatch.setattr("ascend_lab.kernel.aicore.work.use_local", None)
     assert kernel.launch.execute(kernel.body).tiles == 3 * TILES
 
 
@@ -140,8 +139,8 @@ def through_helpers(x, z):
 
 
 def test_helpers_that_look_alike_keep_their_lines_and_their_sweeps(monkeypatch):
-    checked, check = [], Core.use_global
-    monkeypatch.setattr(Core, "use_global", lambda *args: checked.append(args) or check(*args))
+    checked, check = [], plain.use_global
+    monkeypatch.setattr(plain, "use_global", lambda *args: checked.append(args) or check(*args))
     run = through_helpers[1](np.ones(80, np.float32), np.zeros(80, np.float32))
     lines = [{i.site.line().number for i in run.work() if i.pipe == p} for p in ("MTE2", "MTE3")]
     assert len(lines[0]) == len(lines[1]) == 1 and lines[0] != lines[1]

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from ascend_lab.messages import _
 
 from . import rules
+from .core import Core
 from .global_memory import Global
 from .memory import Local
-
-if TYPE_CHECKING:
-    from .core import Core
 
 
 def outside_buffer(core: Core, tensor: Local, count: int) -> None:

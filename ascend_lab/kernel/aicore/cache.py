@@ -6,8 +6,6 @@ reports where hardware may not: a line stays in the cache until the kernel clean
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ascend_lab.messages import _
@@ -15,11 +13,9 @@ from ascend_lab.sites import Site
 from ascend_lab.spec.units import round_up
 
 from . import rules, signals
+from .core import Core
+from .global_memory import GlobalArray
 from .pipes import Access, S, covered
-
-if TYPE_CHECKING:
-    from .core import Core
-    from .global_memory import GlobalArray
 
 LINE = 64
 

@@ -17,7 +17,6 @@ from ascend_lab.messages import _, sentences
 from ascend_lab.sites import Site
 from ascend_lab.spec import rates
 from ascend_lab.spec.chips import Chip
-from ascend_lab.spec.units import BLOCK_BYTES
 
 from ..runs.record import (
     CONTROL,
@@ -25,20 +24,18 @@ from ..runs.record import (
     PIPES,
     CoreRun,
     Form,
-    GmRange,
-    LocalRange,
     Ranges,
     Reservation,
     Snapshot,
     Tally,
 )
-from . import bounds, races, rules, sharing
+from . import rules
 from .dtypes import DataType
 from .enums import HardEvent
 from .global_memory import Global
 from .language import CPP, name_in
 from .memory import GARBAGE, Buffer, Local, LocalMemory
-from .pipes import MTE2, Access, Offsets, Order, S, V
+from .pipes import MTE2, Order, S, V
 from .rules import Halt
 
 if TYPE_CHECKING:
@@ -174,69 +171,6 @@ class Core:
             if not self.tile % 64:
                 self.launch.tick()
         self._filled.add(target)
-
-    def use(
-        self,
-        tensor: Local,
-        count: int,
-        pipe: int,
-        writes: bool,
-        offsets: Offsets = None,
-        aligned: bool = True,
-    ) -> LocalRange:
-        """Check an access to `count` elements of `tensor`, or to `offsets` among them."""
-        buffer, start, size = tensor.buffer, tensor.address, tensor.dtype.size
-        stop = start + count * size
-        if tensor.lease != buffer.lease:
-            self.report_stale(tensor)
-        if start % BLOCK_BYTES and aligned:
-            what = _("The tensor starts {extra} bytes past a 32-byte boundary in {buffer}.")
-            self.halt(
-                rules.LOCAL_ALIGNMENT, what.format(extra=start % BLOCK_BYTES, buffer=buffer.name)
-            )
-        if start == buffer.start and stop == buffer.stop and stop <= tensor.stop and buffer.fits:
-            used = buffer.whole
-        else:
-            if not buffer.start <= start <= stop <= tensor.stop or stop > buffer.memory.capacity:
-                bounds.outside_buffer(self, tensor, count)
-            used = _new(LocalRange, (buffer.name, start - buffer.start, stop - buffer.start))
-        access = (self.count, start, stop, offsets, size, self.site)
-        races.check(self, buffer.lanes, buffer.name, pipe, writes, access)
-        return used
-
-    def use_global(
-        self,
-        tensor: Global,
-        count: int,
-        pipe: int,
-        writes: bool,
-        offsets: Offsets = None,
-        manner: str = "",
-    ) -> GmRange:
-        """The same for global memory. `sharing` has the manners.
-
-        Unless checks raise, the range may lie outside the array.
-        """
-        array, start, size = tensor.array, tensor.offset, tensor.dtype.size
-        stop = start + count * size
-        if writes and not array.writeable:
-            what = _("The kernel writes to {name}, but that array is read-only.")
-            raise ValueError(what.format(name=array.name))
-        if (start + array.skew) % size:
-            what = _("The tensor starts at byte {start} of {name}, where no {dtype} element can.")
-            what = what.format(start=start, name=array.name, dtype=tensor.dtype)
-            self.halt(rules.GLOBAL_ALIGNMENT, what)
-        if not array.unit:
-            array.adopt(tensor.dtype)
-        if not 0 <= start <= stop <= tensor.stop:
-            bounds.outside_array(self, tensor, count)
-        array.sweep = None
-        access = (self.count, start, stop, offsets, size, self.site)
-        races.check(self, array.lanes[self.index], array.name, pipe, writes, access)
-        if array.overlaps:
-            races.check_overlaps(self, array, pipe, writes, Access._make(access))
-        sharing.check(self, array, access, pipe, writes, manner)
-        return _new(GmRange, (array.name, start // array.unit, -(-stop // array.unit)))
 
     def emit(
         self,

@@ -17,6 +17,7 @@ from .core import Core
 from .dtypes import DataType
 from .global_memory import Global
 from .memory import Local
+from .operands import use_global, use_local
 from .pipes import MTE1, MTE2, MTE3, V
 from .rules import Halt
 
@@ -99,17 +100,17 @@ def read(core: Core, tensor: Global | Local, matrix: Matrix, rows: int, columns:
         places = _offsets(core, matrix, *shape)
         for pipe in (MTE2, V, MTE3):  # the library waits for whatever has filled it
             core.order.wait(MTE1, core.order.signal(pipe))
-        core.use(tensor, span, MTE1, False, places)
+        use_local(core, tensor, span, MTE1, False, places)
         if not tensor.is_valid(span):
             garbage.report(core, tensor, tensor.states(span, places), places)
         return tensor.values(span, places).reshape(shape)
     data = tensor.array.views[tensor.dtype]
     # So far outside the array that we stop the kernel, and do not make up what it would read.
     if rows * columns > 4 * data.size + (1 << 20):
-        core.use_global(tensor, span, MTE2, False)
+        use_global(core, tensor, span, MTE2, False)
         raise Halt(_("The address is outside {memory}.").format(memory=tensor.array.name))
     places = _offsets(core, matrix, *shape)
-    core.use_global(tensor, span, MTE2, False, places)
+    use_global(core, tensor, span, MTE2, False, places)
     if matrix.nz or not 0 <= tensor.start <= data.size - span:
         return tensor.read(span, places).reshape(shape)
     steps = (matrix.offset(1, 0) * data.itemsize, data.itemsize)
@@ -132,7 +133,7 @@ def read_indices(core: Core, tensor: Global, whole_n: int, n: int, kept: int) ->
     """The 2-bit places of sparse weights, which are stored in NZ with rows of 8 bytes."""
     shape, strides = (n, ceil_div(kept, 32), 8), (8, round_up(whole_n, FRACTAL_ROWS) * 8, 1)
     places, span = fractals.offsets(shape, strides), fractals.extent(shape, strides)
-    core.use_global(tensor, span, MTE2, False, places)
+    use_global(core, tensor, span, MTE2, False, places)
     return fractals.quarters(tensor.read(span, places)).reshape(n, -1)[:, :kept]
 
 

@@ -14,6 +14,7 @@ from .cube_operands import Operand
 from .cube_pipeline import Block, CubePipeline
 from .global_memory import Global
 from .memory import Local
+from .operands import use_global, use_local
 from .pipes import FIX, MTE2, M, V
 
 
@@ -52,7 +53,7 @@ def store(
     core.order.wait(FIX, core.order.signal(FIX))  # the library keeps its own stores in order
     if isinstance(target, Global):
         before, core.atomic = core.atomic, atomic or core.atomic
-        gm = core.use_global(target, placed.span, FIX, True, placed.offsets)
+        gm = use_global(core, target, placed.span, FIX, True, placed.offsets)
         target.write(core, placed.values, placed.offsets, combine=core.atomic)
         core.atomic = before
         pipeline.drain(block, tensor.dtype, gm)
@@ -61,7 +62,9 @@ def store(
     # MTE2 to write, we take it to be safe for FIX too.
     for pipe in (V, MTE2):
         core.order.wait(FIX, core.order.signal(pipe))
-    written = core.use(target, placed.span, FIX, True, placed.offsets, aligned=not placed.skip)
+    written = use_local(
+        core, target, placed.span, FIX, True, placed.offsets, aligned=not placed.skip
+    )
     _put(target, placed)
     pipeline.drain(block, tensor.dtype, None, (written,))
 
@@ -72,7 +75,7 @@ def leave_in_l0c(core: Core, block: Block, sums: np.ndarray, tensor: Local) -> N
     placed = place(sums, Block(0, 0, *block[2:]), Operand(tensor.dtype, nz=True), shape)
     fractals.keep_order(core, M)
     core.count -= 1  # the access belongs to the last Mmad, which is already in the record
-    core.use(tensor, placed.span, M, True, placed.offsets)
+    use_local(core, tensor, placed.span, M, True, placed.offsets)
     core.count += 1
     _put(tensor, placed)
 

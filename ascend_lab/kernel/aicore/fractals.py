@@ -19,6 +19,7 @@ from .dtypes import DataType, int4
 from .global_memory import Global
 from .language import CPP_NAMES
 from .memory import GARBAGE, VALID, Local
+from .operands import use_global, use_local
 from .work import Work
 
 FRACTAL_BYTES = FRACTAL_ROWS * BLOCK_BYTES
@@ -72,7 +73,7 @@ def window(work: Work, tensor: Local, shape: Shape, strides: Shape, writes: bool
     count = extent(shape, strides)
     fits = tensor.address + count * size <= memory.capacity  # if not, the check ends the kernel
     places = offsets(shape, strides) if fits else None
-    used = work.core.use(tensor, count, work.pipe, writes, places)
+    used = use_local(work.core, tensor, count, work.pipe, writes, places)
     if writes:
         work.writes += (used,)
         work.shown = work.shown or (tensor, count)
@@ -91,7 +92,7 @@ def load(work: Work, tensor: Global, shape: Shape, strides: Shape) -> np.ndarray
     places = offsets(shape, strides)
     if not 0 <= tensor.start <= data.size - count:
         return work.load(tensor, int(np.prod(shape)), places).reshape(shape)
-    work.gm = work.core.use_global(tensor, count, work.pipe, False, places)
+    work.gm = use_global(work.core, tensor, count, work.pipe, False, places)
     steps = [stride * data.itemsize for stride in strides]
     return np.ndarray(shape, data.dtype, data[tensor.start :], 0, steps)
 

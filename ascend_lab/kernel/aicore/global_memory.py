@@ -13,8 +13,8 @@ from ascend_lab.spec.units import POISON
 from ..runs.record import MAX_WRITES, Argument, Write
 from .dtypes import DataType
 from .memory import VALID, Views
-from .pipes import Lane, Lanes, Offsets
-from .uses import Use, Uses
+from .pipes import Lane, Lanes, Offsets, Use
+from .uses import Uses
 
 if TYPE_CHECKING:
     from .cache import Cache

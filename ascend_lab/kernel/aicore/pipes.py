@@ -8,16 +8,14 @@ from __future__ import annotations
 
 import sys
 from collections import deque
-from typing import TYPE_CHECKING, NamedTuple, Optional
+from dataclasses import dataclass
+from typing import NamedTuple, Optional
 
 import numpy as np
 
 from ascend_lab.sites import Site
 
 from ..runs.record import PIPES
-
-if TYPE_CHECKING:
-    from .uses import Use
 
 S, MTE2, V, MTE3, MTE1, M, FIX = range(len(PIPES))
 
@@ -74,6 +72,27 @@ class Access(NamedTuple):
 
     def moved(self, shift: int) -> Access:
         return self._replace(start=self.start + shift, stop=self.stop + shift) if shift else self
+
+
+@dataclass
+class Use:
+    """A core's access to bytes `start:stop`; or, given `offsets`, only to those elements."""
+
+    core: int
+    pipe: int
+    instruction: int
+    start: int
+    stop: int
+    offsets: Offsets
+    itemsize: int
+    site: Site
+
+    def mark(self, mask: np.ndarray) -> None:
+        part = mask[self.start : self.stop]
+        if self.offsets is None:
+            part[:] = True
+        else:
+            part.reshape(-1, self.itemsize)[self.offsets] = True
 
 
 def first_shared(one: Access | Use, other: Access | Use) -> int | None:

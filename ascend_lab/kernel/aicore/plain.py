@@ -23,6 +23,7 @@ from . import races, sharing
 from .core import Core, Kind
 from .global_memory import Global
 from .memory import Local, Run
+from .operands import use_global
 from .pipes import MTE2, MTE3, V
 
 _COPY_IN, _COPY_OUT = Kind("data_copy", MTE2, LOAD), Kind("data_copy", MTE3, STORE)
@@ -169,7 +170,7 @@ def _use_global(core: Core, tensor: Global, stop: int, run: Run) -> None:
             return
     stores = not run.writes
     manner = sharing.manner_of(tensor, run.values, None) if stores else ""
-    core.use_global(tensor, len(run.values), run.pipe, stores, None, manner)
+    use_global(core, tensor, len(run.values), run.pipe, stores, None, manner)
     lanes = array.lanes[core.index].all
     if len(lanes) == 1 and not array.overlaps and stop == lanes[0].high >= array.high:
         uses = array.stores if stores else array.loads

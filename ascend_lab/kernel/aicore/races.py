@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from ascend_lab.findings import Rule
 from ascend_lab.messages import _
 
 from ..runs.record import PIPES
 from . import rules, sharing
+from .core import Core
 from .global_memory import GlobalArray
 from .memory import Run
 from .pipes import MTE2, Access, AccessFields, Lane, Lanes, S
-
-if TYPE_CHECKING:
-    from .core import Core
 
 
 def check(

@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ascend_lab.findings import Rule
 from ascend_lab.messages import _
 
 from . import cache, rules, signals
+from .core import Core
 from .dtypes import int32
 from .global_memory import Global, GlobalArray
-from .pipes import Access, AccessFields, Offsets, S
-from .uses import Use, Uses
-
-if TYPE_CHECKING:
-    from .core import Core
+from .pipes import Access, AccessFields, Offsets, S, Use
+from .uses import Uses
 
 # Two special kinds of access. BYPASS goes past the scalar cache. CLEAR stores zeros over zeros,
 # which several cores may do at once without a race.

@@ -17,10 +17,10 @@ from ascend_lab.sites import Site
 
 from ..runs.record import PIPES
 from . import rules
+from .core import Core
 from .pipes import S
 
 if TYPE_CHECKING:
-    from .core import Core
     from .work import Work
 
 _MOST_NAMED = 8  # cores in one message

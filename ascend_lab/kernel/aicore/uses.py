@@ -8,30 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ascend_lab.sites import Site
-
-from .pipes import Access, AccessFields, Offsets, first_shared
-
-
-@dataclass
-class Use:
-    """A core's access to bytes `start:stop`; or, given `offsets`, only to those elements."""
-
-    core: int
-    pipe: int
-    instruction: int
-    start: int
-    stop: int
-    offsets: Offsets
-    itemsize: int
-    site: Site
-
-    def mark(self, mask: np.ndarray) -> None:
-        part = mask[self.start : self.stop]
-        if self.offsets is None:
-            part[:] = True
-        else:
-            part.reshape(-1, self.itemsize)[self.offsets] = True
+from .pipes import Access, AccessFields, Use, first_shared
 
 
 @dataclass

@@ -23,6 +23,7 @@ from .dtypes import DataType
 from .global_memory import Global
 from .language import CPP
 from .memory import GARBAGE, Local
+from .operands import use_global, use_local
 from .pipes import V
 
 if TYPE_CHECKING:
@@ -84,7 +85,7 @@ class Work(Kind):
         if tensor.buffer.memory.name != "UB" and self.row.pipe == V:
             self._refuse_memory(tensor)
         length = count if offsets is None else span(count, offsets)
-        self.reads += (self.core.use(tensor, length, self.pipe, False, offsets, aligned),)
+        self.reads += (use_local(self.core, tensor, length, self.pipe, False, offsets, aligned),)
         states = None if tensor.is_valid(length) else tensor.states(count, offsets)
         return tensor.values(count, offsets), states
 
@@ -119,7 +120,7 @@ class Work(Kind):
         if tensor.buffer.memory.name != "UB" and self.row.pipe == V:
             self._refuse_memory(tensor)
         length = count if offsets is None else span(count, offsets)
-        self.writes += (self.core.use(tensor, length, self.pipe, True, offsets, aligned),)
+        self.writes += (use_local(self.core, tensor, length, self.pipe, True, offsets, aligned),)
         if self.shown is None:
             self.shown = (tensor, length)
 
@@ -147,7 +148,7 @@ class Work(Kind):
         """Read global memory."""
         self.role = LOAD
         length = count if offsets is None else span(count, offsets)
-        self.gm = self.core.use_global(tensor, length, self.pipe, False, offsets)
+        self.gm = use_global(self.core, tensor, length, self.pipe, False, offsets)
         return tensor.read(count, offsets)
 
     def claim_global(
@@ -156,7 +157,7 @@ class Work(Kind):
         """The first half of `store`. The second is `Global.write`."""
         self.role = STORE
         length = count if offsets is None else span(count, offsets)
-        self.gm = self.core.use_global(tensor, length, self.pipe, True, offsets, manner)
+        self.gm = use_global(self.core, tensor, length, self.pipe, True, offsets, manner)
 
     def store(self, tensor: Global, values: np.ndarray, offsets: Offsets = None) -> None:
         """Write global memory, atomically if the core is set to."""

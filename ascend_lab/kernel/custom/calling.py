@@ -17,7 +17,8 @@ from ascend_lab.messages import _, language
 from ascend_lab.spec import dtypes
 from ascend_lab.spec.constants import member_name
 
-from .planning import Job, KernelGraph, KernelPlan, members
+from .job import Job
+from .planning import KernelGraph, KernelPlan, members
 from .prototype import Port, Prototype
 
 LIBRARY = "cust_opapi"

@@ -52,28 +52,6 @@ def new_project(
     return home
 
 
-def load_project(folder: str | os.PathLike[str], op: str | None = None) -> CustomOperator:
-    """Define a project's operator from its files as they are now. C++ is built first.
-
-    `folder` may also be an installed vendors/NAME. `op` chooses one of several operators.
-    """
-    home = Path(folder).expanduser()
-    if MANIFEST.marks(home):
-        found = [read_project(home)]
-    else:
-        # A C++ project needs the stand-in's compiler, which otherwise sits above this package.
-        from ascend_lab.standin.installer.installing import operators_in
-
-        found = operators_in(home)
-    named = {each.prototype.name: each for each in found}
-    if op is None and len(named) == 1:
-        (op,) = named
-    if op not in named:
-        message = _("Choose one of the operators in {folder} with op=: {names}.")
-        raise ValueError(message.format(folder=home, names=", ".join(named)))
-    return named[op].register()
-
-
 def project_files(home: Path) -> list[Path]:
     """All that a project needs in order to run somewhere else."""
     return [home / MANIFEST.name, home / PROTOTYPE, *sorted(home.glob("*.py"))]

@@ -20,7 +20,8 @@ from ..asc.jit import JITFunction
 from ..runs.run import KernelRun
 from .calling import Arguments, CustomOperator, combination, has_no_output, require_free_name
 from .context import Context, TensorInfo, Tiling
-from .planning import Job, members
+from .job import Job
+from .planning import members
 from .prototype import Port, Prototype
 from .reading import read_prototype
 

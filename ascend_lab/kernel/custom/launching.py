@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,10 +22,8 @@ from ..aicore.global_memory import GlobalArray
 from ..aicore.launch import Launch
 from ..aicore.rules import GLOBAL_BOUNDS
 from . import rules
+from .job import Job
 from .slots import Slot
-
-if TYPE_CHECKING:
-    from .planning import Job
 
 
 class Origin(NamedTuple):

@@ -24,32 +24,13 @@ from ..aicore.dtypes import DataType
 from ..aicore.launch import Launch
 from ..runs.run import KernelRun
 from . import outputs
+from .job import Job
 from .launching import Origin, Rehearsal, TaskLaunch
 from .prototype import Port, Prototype
 from .slots import Slot
 
 # A larger launch is timed from its bytes, like a library operator, and not by a rehearsal.
 MAX_REHEARSED_BYTES = 32 << 20
-
-
-class Job:
-    """One tiled call of a kernel. The defaults are for a kernel in Python."""
-
-    workspace = 0  # bytes that the kernel is given
-    workspace_dtype = np.dtype(np.uint8)
-    system_workspace = 0  # bytes that the caller must allocate besides
-    zeroed: frozenset[str] = frozenset()  # the outputs that are cleared first
-    keeps_strides: frozenset[str] = frozenset()  # the inputs that are passed as they lie
-    # True for a C++ kernel. It gets no trial run for its timing, it may write to an input, and the
-    # members of its tensor lists are padded.
-    is_compiled = False
-
-    def arguments(self, slots: Sequence[Slot], arrays: Sequence[np.ndarray]) -> Sequence[object]:
-        """What the kernel gets for each slot: its array, or something in its place."""
-        return arrays
-
-    def launch(self, arguments: Sequence[object], make: Callable[..., Launch]) -> KernelRun:
-        raise NotImplementedError
 
 
 def members(given: Any) -> list[Symbol]:

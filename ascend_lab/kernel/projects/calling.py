@@ -21,7 +21,8 @@ from .. import ascendc
 from ..aicore.launch import Launch
 from ..custom import rules
 from ..custom.calling import Arguments, CustomOperator, combination, has_no_output
-from ..custom.planning import Job, members
+from ..custom.job import Job
+from ..custom.planning import members
 from ..custom.prototype import Attribute, Port
 from ..custom.slots import Slot
 from ..runs.run import KernelRun

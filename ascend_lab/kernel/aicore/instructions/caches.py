@@ -16,6 +16,7 @@ from .. import cache, rules
 from ..core import Core
 from ..dtypes import int8, int16, int32, int64, uint8, uint16, uint32, uint64
 from ..global_memory import Global, GlobalArray
+from ..operands import use_global
 from ..pipes import S
 from ..sharing import BYPASS
 from ..table import instruction
@@ -59,7 +60,7 @@ def clean_and_invalidate(work: Work, tensor: Global | None, entire: bool = False
 def read_past_cache(work: Work, tensor: Global) -> float:
     core, dtype = work.core, work.require_dtypes(tensor)
     _poll(core, tensor.array, cache.line_of(tensor.array, tensor.offset), tensor.offset)
-    work.gm = core.use_global(tensor, 1, S, False, manner=BYPASS)
+    work.gm = use_global(core, tensor, 1, S, False, manner=BYPASS)
     work.done(dtype, 1)
     return tensor.read(1).item()
 
@@ -67,7 +68,7 @@ def read_past_cache(work: Work, tensor: Global) -> float:
 @instruction("WriteGmByPassDCache", "write_gm_by_pass_dcache", role=STORE, **_BYPASS)
 def write_past_cache(work: Work, tensor: Global, value: int) -> None:
     core, dtype = work.core, work.require_dtypes(tensor)
-    work.gm = core.use_global(tensor, 1, S, True, manner=BYPASS)
+    work.gm = use_global(core, tensor, 1, S, True, manner=BYPASS)
     tensor.write(core, np.array([dtype.scalar(value)]))
     work.done(dtype, 1)
     core.state.pop(_poll, None)

@@ -23,6 +23,7 @@ from .. import fractals, rules
 from ..core import Core
 from ..dtypes import float16, int4, int8, uint8
 from ..memory import GARBAGE, Local
+from ..operands import use_local
 from ..pipes import MTE1, S
 from ..table import instruction
 from ..work import Work
@@ -149,7 +150,7 @@ def load_image(
         places, read = np.maximum(places - lowest, 0), read - lowest
     fractals.keep_order(core, MTE1)
     length = int(read.max(initial=0)) + 1
-    work.reads += (core.use(src, length, MTE1, False, read),)
+    work.reads += (use_local(core, src, length, MTE1, False, read),)
     values = src.values(length).take(places)
     garbage = None if src.is_valid(length) else src.states(length).take(places) == GARBAGE
     if padded is not None:

@@ -13,6 +13,7 @@ from .. import bounds, rules
 from ..core import Core
 from ..global_memory import Global
 from ..memory import Local
+from ..operands import use_local
 from ..pipes import S
 from ..table import instruction
 from ..work import Work
@@ -76,7 +77,7 @@ def dump_tensor(
         position, address = tensor.buffer.memory.name, tensor.address
         if core.absent_unit and (position == "UB") == core.is_cube:
             return
-        core.use(tensor, count, S, False)
+        use_local(core, tensor, count, S, False)
         values = tensor.values(count)
     cells = [f"{v:f}" if dtype.is_float() else str(int(v)) for v in values.tolist()]
     head = f"DumpTensor: desc={desc}, addr={address:#x}, data_type={dtype}, position={position}"
