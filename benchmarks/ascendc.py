@@ -96,7 +96,7 @@ def measure() -> list[Result]:
 
     size, tile = 1 << 20, 1024
     ours, triton = checked(compiled_add, size, tile), peers.triton_add()
-    add = times_as_long(checked(model_add, size, tile), ours, 15)
+    add = times_as_long(checked(model_add, size, tile), ours, 75)
     over_triton = times_as_long(checked(triton, size, tile), ours, 9) if triton else None
     in_cpp = best_seconds(lambda: pairs(compiled["count_up"]), 3)
     in_python = best_seconds(lambda: pairs(count_up), 1)

@@ -9,6 +9,7 @@ import socket
 import struct
 from array import array
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from ascend_lab.messages import _
@@ -22,7 +23,8 @@ _ANSWER_NUMBERS = 8
 _ANSWER = struct.Struct(f"{_ANSWER_NUMBERS}Q{_ANSWER_NUMBERS}d")
 _WORD = (1 << 64) - 1
 _FIRST_PAGE = 4096
-_decode_json = json.JSONDecoder(strict=False).decode
+# The cores of a launch mostly send the same text. Nothing changes the values that it gives.
+_decode_json = lru_cache(maxsize=16)(json.JSONDecoder(strict=False).decode)
 
 
 class Crash(RuntimeError):

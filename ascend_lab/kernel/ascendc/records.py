@@ -15,7 +15,6 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import chain, repeat
-from operator import getitem
 from typing import Any, Optional, Protocol
 
 from ascend_lab.sites import Site
@@ -117,14 +116,14 @@ def _operand(reader: Reader, numbers: Iterator[int], form: Any) -> Iterator[Any]
     kind, *parts = form
     if kind == "whole":
         return numbers
+    if kind == "handle":
+        return map(reader.by_handle.__getitem__, numbers)
     if kind in ("unsigned", "real"):
         return map(partial(_from_bits, "Q" if kind == "unsigned" else "d"), numbers)
     if kind == "list":
         return zip(*(_operand(reader, numbers, each) for each in parts)) if parts else repeat(())
     if kind == "bytes":
         return repeat(bytes(parts))
-    if kind == "handle":
-        return map(getitem, repeat(reader.by_handle), numbers)
     dtype = _TYPES.get(parts[0])
     if dtype is None:
         return reader.calls("@refuse", [repeat(parts[0])], [str])

@@ -50,8 +50,8 @@ class Stream:
     def calls(
         self, name: str, operands: Sequence[Iterator[Any]], types: Sequence[type]
     ) -> Iterator[Any]:
-        if name in table.rows():
-            return table.rows()[name].calls(self._core, operands, types)
+        if row := table.rows().get(name):
+            return row.calls(self._core, operands, types)
         own: dict[str, Callable[..., object]] = {
             "@flush": lambda: None,
             "@end": self._end,
@@ -66,7 +66,8 @@ class Stream:
         return map(self._refuse, repeat(name.partition(".")[0]))
 
     def method(self, name: str) -> records.Method | None:
-        return table.rows()[name].method if name in table.rows() else None
+        row = table.rows().get(name)
+        return row.method if row else None
 
     def local_memory(self, name: str, nbytes: int) -> np.ndarray:
         start = self._memories[name] = self._next_local
