@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from operator import attrgetter
+
 import numpy as np
 
 import ascend_lab as lab
@@ -45,8 +47,11 @@ def measure() -> list[Result]:
 
 def _lessons() -> list[Result]:
     """The lessons' own controls. Many run a program again, which counts as part of the redraw."""
+    # A shared machine is slow for many seconds at a time, so the tries lie a minute apart.
+    by_time = attrgetter("seconds")
+    best = [min(tries, key=by_time) for tries in zip(*(survey(repeat=2) for _ in range(4)))]
     slowest: dict[str, Control] = {}
-    for control in sorted(survey(repeat=3), key=lambda control: control.seconds):
+    for control in sorted(best, key=by_time):
         slowest[control.lesson] = control
     return [
         Result(f"Redraw: lesson {lesson}, {control.name}", 1e3 * control.seconds, "ms", at_most=50)
