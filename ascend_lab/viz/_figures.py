@@ -9,7 +9,9 @@ from __future__ import annotations
 import base64
 import io
 import math
+import pickle
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import matplotlib
@@ -56,6 +58,13 @@ def _house_style() -> Any:
 
 
 def new_axes(width: int, height: int) -> tuple[Figure, Axes]:
+    """A control makes these at every move, and a copy takes a third of the time of new ones."""
+    figure, axes = pickle.loads(_blank(width, height))
+    return figure, axes
+
+
+@lru_cache(maxsize=32)
+def _blank(width: int, height: int) -> bytes:
     across, down = _LEFT + width + _RIGHT, _ABOVE + height + _BELOW
     with _house_style():
         figure = Figure((across / _DPI, down / _DPI), _DPI, frameon=False)
@@ -64,7 +73,9 @@ def new_axes(width: int, height: int) -> tuple[Figure, Axes]:
     axes.tick_params(colors=MUTED, labelsize=SIZE, grid_color=RULE, grid_linewidth=1)
     for axis in axes.xaxis, axes.yaxis:
         set_ticks(axis)
-    return figure, axes
+    with _house_style():
+        axes.xaxis.get_major_ticks(5)
+    return pickle.dumps((figure, axes))
 
 
 def _shift(figure: Figure, right: float, up: float) -> Transform:

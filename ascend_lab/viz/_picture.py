@@ -45,6 +45,10 @@ class Picture:
             raise ValueError(message.format(name=Path(path).name))
         write_whole(path, self.svg.encode())
 
+    def _as_it_is(self) -> Picture:
+        """One that can no longer change, as a plot can."""
+        return self
+
     def _at(self, x: int, y: int) -> str:
         return f'<g transform="translate({x} {y})">{self._body}</g>'
 
@@ -68,6 +72,7 @@ def beside(*pictures: Picture) -> Picture:
 def _join(pictures: tuple[Picture, ...], across: bool) -> Picture:
     if not pictures or not all(isinstance(picture, Picture) for picture in pictures):
         raise TypeError(_("Give one or more pictures, each as its own argument."))
+    pictures = tuple(picture._as_it_is() for picture in pictures)
     parts: list[str] = []
     width = height = 0
     for picture in pictures:

@@ -49,26 +49,22 @@ class Plot(Picture):
         self._texts = (_(title) or _("Values"), caption, description)
         self._latest: Picture | None = None
 
-    def _drawn(self) -> Picture:
+    def _as_it_is(self) -> Picture:
+        """Painted anew each time, since matplotlib does not tell us of every change."""
         from ._figures import paint
 
-        if self._latest is None or self.figure.stale:
-            canvas = Canvas()
-            paint(self.figure, canvas)
-            self._add_notes(canvas)
-            self._latest = canvas.picture(*self._texts)
+        canvas = Canvas()
+        paint(self.figure, canvas)
+        self._add_notes(canvas)
+        self._latest = canvas.picture(*self._texts)
         return self._latest
 
     def _add_notes(self, canvas: Canvas) -> None:
         """Whatever a kind of plot has between its axes and its caption."""
 
     title = property(lambda self: self._texts[0])
-    description = property(lambda self: self._drawn().description)
-    width = property(lambda self: self._drawn().width)
-    height = property(lambda self: self._drawn().height)
-    _body = property(lambda self: self._drawn()._body)
-
-    @property
-    def svg(self) -> str:
-        self._latest = None  # matplotlib does not notice every change, such as one to a tick
-        return self._drawn().svg
+    description = property(lambda self: (self._latest or self._as_it_is()).description)
+    width = property(lambda self: self._as_it_is().width)
+    height = property(lambda self: self._as_it_is().height)
+    svg = property(lambda self: self._as_it_is().svg)
+    _body = property(lambda self: self._as_it_is()._body)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from ..messages import N_, _, sentences
@@ -134,7 +136,8 @@ def _with_blocked_time(tasks: Iterable[Task]) -> list[Task]:
     for task in tasks:
         if task.kind == "wait":
             reached = max(free_at.get(task.lane, 0.0), task.issued_us + FETCH_US)
-            task = Task(**{**vars(task), "start_us": min(task.start_us, reached)})
+            if reached < task.start_us:
+                task = Task(**{**vars(task), "start_us": reached})
         free_at[task.lane] = task.end_us
         result.append(task)
     return result
@@ -226,7 +229,7 @@ class _Lanes:
     def describe(self) -> str:
         return " ".join(
             f"{self._name(lane)}: "
-            + ", ".join([task.name for task in self.shown if task.lane == lane][:12])
+            + ", ".join(islice((task.name for task in self.shown if task.lane == lane), 12))
             + "."
             for lane in self.top
         )
@@ -329,19 +332,20 @@ class _Lanes:
         origin = min(task.issued_us for task in self.tasks)
         span = self.style.span or max(task.end_us for task in self.tasks) - origin
         pixels_per_us = (_RIGHT - self.left) / (span or 1)
-        runs: dict[tuple[str, Key], list[tuple[float, float, str]]] = {}
+        runs: dict[tuple[str, Key], list[tuple[float, float, str]]] = defaultdict(list)
         flags: dict[tuple[str, int], float] = {}
         gap = 1 if len(self.tasks) < 300 else 6  # pixels; a shorter pause is not drawn
 
         def busy(lane: str, look: Key, start_us: float, duration_us: float, own: str = "") -> float:
             left = self.left + (start_us - origin) * pixels_per_us
             right = left + max(duration_us * pixels_per_us, 1)
-            row = runs.setdefault((lane, look), [])
-            own = own if measure(own) + 2 <= right - left else ""
-            if row and left <= row[-1][1] + gap and not (own or row[-1][2]):
-                row[-1] = (row[-1][0], max(row[-1][1], right), "")
-            else:
+            row = runs[lane, look]
+            if own and measure(own) + 2 > right - left:
+                own = ""
+            if not row or left > row[-1][1] + gap or own or row[-1][2]:
                 row.append((left, right, own))
+            elif right > row[-1][1]:
+                row[-1] = (row[-1][0], right, "")
             return left
 
         for task in self.shown:

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from matplotlib import style
 
 from ascend_lab import viz
+from ascend_lab.viz import _figures
 from tests.support import svg
 
 
@@ -60,6 +61,23 @@ def test_a_change_to_the_axes_shows_in_the_picture():
     assert after.bottom - after.top == pytest.approx((before.bottom - before.top) / 4, abs=0.2)
     assert after.bottom - limit.top == pytest.approx(250 * 3 / 4, abs=0.2)
     assert {"40", "误差"} <= set(svg.texts(both))
+
+
+def test_a_change_to_one_plot_resizes_it_and_leaves_the_next_alone():
+    first = viz.bars({"a": 1})
+    before, width = first.svg, first.width
+    first.axes.set_title("a long title " * 20)
+    first.axes.tick_params(labelsize=30)
+    assert first.width > width
+    assert viz.bars({"a": 1}).svg == before
+
+
+def test_a_frame_paints_its_plot_once(monkeypatch):
+    explorer = viz.explore(lambda n: viz.bars({"a": n}), n=[1, 2])
+    painted, paint = [], _figures.paint
+    monkeypatch.setattr(_figures, "paint", lambda *args: painted.append(paint(*args)))
+    assert "a: 2" in explorer.frame(n=2)["image/svg+xml"]
+    assert len(painted) == 1
 
 
 def test_a_plot_is_small_and_the_same_in_any_style():
