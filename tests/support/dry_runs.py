@@ -27,7 +27,7 @@ from ascend_lab.spec.chips import CHIPS
 from ascend_lab.tiling import MatmulPlan
 
 CHIP = CHIPS["Ascend910B1"]
-ROWS = {row.name: row for row in table.rows().values() if "." not in row.key}
+ROWS = {row.name: Kind(*row.facts) for row in table.rows().values() if "." not in row.key}
 
 
 def _launch(cores, nbytes, uncached=()):
