@@ -106,12 +106,10 @@ def _code(text: str) -> str:
     return f'<code style="{_CODE}">{escape(text)}</code>'
 
 
-def image_html(picture: Picture, svg: str = "") -> str:
-    """An untrusted notebook drops inline SVG but keeps an image.
-
-    Give the picture's `svg` if it is at hand: a plot is painted again each time that it is asked.
-    """
-    data = base64.b64encode((svg or picture.svg).encode("utf-8")).decode("ascii")
+def image_html(picture: Picture) -> str:
+    """An untrusted notebook drops inline SVG but keeps an image."""
+    picture = picture._as_it_is()
+    data = base64.b64encode(picture.svg.encode("utf-8")).decode("ascii")
     alt = ". ".join(dict.fromkeys([picture.title, picture.description]))
     return (
         f'<img alt="{escape(alt)}" style="max-width:100%;margin:8px 0 0" '

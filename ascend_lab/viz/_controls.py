@@ -93,9 +93,8 @@ class Explorer:
         with _redrawing:
             findings.listeners.append(warned.append)
             try:
-                picture = self._picture_at(positions)
-                svg = picture.svg
-                image = image_html(picture, svg)
+                picture = self._picture_at(positions)._as_it_is()
+                image = image_html(picture)
             except Exception as error:
                 shown = _error_output(error)
                 return shown, shown.get(
@@ -104,7 +103,7 @@ class Explorer:
             finally:
                 findings.listeners.remove(warned.append)
         if not warned:
-            return {"image/svg+xml": svg, "text/plain": repr(picture)}, image
+            return {"image/svg+xml": picture.svg, "text/plain": repr(picture)}, image
         cards = "".join(card(finding)._repr_html_() for finding in warned[:3])
         return {"text/html": image + cards, "text/plain": str(warned[0])}, image + cards
 
@@ -114,8 +113,8 @@ class Explorer:
 
         output = DisplayHandle()
         positions = dict(self._start)
-
-        live = ipywidgets.HTML(image_html(self.picture), layout={"display": "none"})
+        picture = self.picture._as_it_is()
+        live = ipywidgets.HTML(image_html(picture), layout={"display": "none"})
 
         def move(name: str, position: int) -> None:
             with _redrawing:
@@ -137,7 +136,7 @@ class Explorer:
         view = {"version_major": 2, "version_minor": 0, "model_id": box.model_id}
         elsewhere = _("Run this cell in Jupyter to change: {names}").format(names=names)
         display({_WIDGET_VIEW: view, "text/plain": elsewhere}, raw=True)
-        output.display(self.picture)
+        output.display(picture)
 
     def __repr__(self) -> str:
         return f"<Explorer: {self.picture.title}>"

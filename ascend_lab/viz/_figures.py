@@ -74,7 +74,7 @@ def _blank(width: int, height: int) -> bytes:
     for axis in axes.xaxis, axes.yaxis:
         set_ticks(axis)
     with _house_style():
-        axes.xaxis.get_major_ticks(5)
+        axes.xaxis.get_major_ticks(5)  # ticks are slow to make, so every copy brings some
     return pickle.dumps((figure, axes))
 
 

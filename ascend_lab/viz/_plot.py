@@ -47,7 +47,6 @@ class Plot(Picture):
             log.setLevel(level)
         self.figure, self.axes = new_axes(*size)
         self._texts = (_(title) or _("Values"), caption, description)
-        self._latest: Picture | None = None
 
     def _as_it_is(self) -> Picture:
         """Painted anew each time, since matplotlib does not tell us of every change."""
@@ -56,14 +55,13 @@ class Plot(Picture):
         canvas = Canvas()
         paint(self.figure, canvas)
         self._add_notes(canvas)
-        self._latest = canvas.picture(*self._texts)
-        return self._latest
+        return canvas.picture(*self._texts)
 
     def _add_notes(self, canvas: Canvas) -> None:
         """Whatever a kind of plot has between its axes and its caption."""
 
     title = property(lambda self: self._texts[0])
-    description = property(lambda self: (self._latest or self._as_it_is()).description)
+    description = property(lambda self: self._as_it_is().description)
     width = property(lambda self: self._as_it_is().width)
     height = property(lambda self: self._as_it_is().height)
     svg = property(lambda self: self._as_it_is().svg)

@@ -30,7 +30,7 @@ class GlobalArray:
         self, argument: Argument, address: int, data: np.ndarray, on_device: bool = True
     ) -> None:
         self.argument, self.name = argument, argument.name
-        self.address, self.data, self.nbytes = address, data, data.size
+        self.address, self.nbytes = address, data.size
         self.writeable = data.flags.writeable
         # A NumPy array counts as an allocation of its own, and so as aligned.
         self.skew = address if on_device else 0
@@ -50,10 +50,10 @@ class GlobalArray:
         self.lanes: dict[int, Lanes] = defaultdict(Lanes)  # by core
         # The latest copy, if nothing has touched the bytes after it. `plain` extends it.
         self.sweep: tuple[Use, Lane, DataType] | None = None
-        self.views, self.bytes = Views(data, self.skew), data.data
+        self.move_to(data)
 
     def move_to(self, data: np.ndarray) -> None:
-        """Go on with a copy of its bytes."""
+        """Take `data` as its bytes. A front end may hand over a copy in the middle of a launch."""
         self.data, self.views, self.bytes = data, Views(data, self.skew), data.data
 
     def meet(self, other: GlobalArray) -> None:
@@ -62,6 +62,10 @@ class GlobalArray:
             self.overlaps.append((other, shift))
             other.overlaps.append((self, -shift))
             other.sweep = None
+
+    def aliases(self) -> list[tuple[GlobalArray, int]]:
+        """Itself, and then its `overlaps`."""
+        return [(self, 0), *self.overlaps]
 
     def adopt(self, dtype: DataType) -> None:
         self.unit, self.argument.dtype = dtype.size, dtype.numpy.name

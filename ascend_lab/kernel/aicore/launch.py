@@ -188,10 +188,10 @@ class Launch:
 
     def name_of(self, index: int) -> str:
         """A core's number, as a message gives it."""
-        cube = index - len(self.vector_cores)
-        if cube < 0 or self.run.core_type != "mix":
-            return str(index)
-        return _("{index} (cube)").format(index=cube)
+        seat = self.seat_of(index)
+        if seat.is_cube and self.run.core_type == "mix":
+            return _("{index} (cube)").format(index=seat.block_idx)
+        return str(index)
 
     def steps_for(self, core: int) -> int:
         keeps = core == 0 or (self._small and core < self.chip.vector_cores)

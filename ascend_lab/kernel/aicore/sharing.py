@@ -49,7 +49,7 @@ def check(
             _see_stores(core, array, Access._make(access))
     elif writes and core.atomic is not None:
         uses = array.atomics
-    for other, shift in (array, 0), *array.overlaps:
+    for other, shift in array.aliases():
         if start + shift < other.high and stop + shift > other.low:
             for rival in _rivals(other, writes, uses is array.atomics, manner):
                 moved = Access._make(access).moved(shift)
@@ -133,7 +133,7 @@ def _compare(
 
 def _write_through_cache(core: Core, array: GlobalArray, access: Access) -> None:
     lines = _whole_lines(array, access)
-    for other, shift in (array, 0), *array.overlaps:
+    for other, shift in array.aliases():
         if other.stores.trails:
             clash = other.stores.clash(lines.moved(shift), core.index, core.seen)
             _report_line(core, array, other, clash, access.itemsize)

@@ -31,7 +31,7 @@ _PLAIN_TYPES = {"whole": int, "unsigned": int, "list": tuple}
 
 Method = Callable[[Any, Any], object]
 # A form's line and its calls; or in their place a queue's method, with any data type that it takes.
-Form = tuple[Optional[Site], Iterator[object], Optional[Method], Optional[DataType]]
+Decoded = tuple[Optional[Site], Iterator[object], Optional[Method], Optional[DataType]]
 
 
 class Cursor(Protocol):
@@ -66,7 +66,7 @@ def follow(
 
     `cursor.site` is set first, as reading an operand may already find a mistake.
     """
-    forms: list[Form] = []
+    forms: list[Decoded] = []
     kept = reader.by_handle
 
     def batches() -> Generator[array[int], None, None]:
@@ -74,7 +74,7 @@ def follow(
             forms.extend(call(*form) for form in batch[0])
             yield batch[1]
 
-    def call(stack: list[int], result: int, name: str, *kinds: Any) -> Form:
+    def call(stack: list[int], result: int, name: str, *kinds: Any) -> Decoded:
         site = device.locate(array("q", stack).tobytes()) if stack else None
         # Most of a tile's calls are to its queues. Python makes those sooner without iterators.
         if len(kinds) == 2 and kinds[0] == _HANDLE and (method := reader.method(name)):

@@ -60,10 +60,12 @@ class StagedArrays(Pointers):
         for at, copy in self._copies.items():
             if copy.flags.writeable:
                 self._arrays[at][...] = copy
-        is_small = sum(copy.nbytes for copy in self._copies.values()) <= _MOST_KEPT
-        self._memory.kept = [*self._copies.values()] if is_small else []
-        for at, copy in () if is_small else self._copies.items():
-            self._memory.release(self._addresses[at], copy.nbytes)
+        if sum(copy.nbytes for copy in self._copies.values()) <= _MOST_KEPT:
+            self._memory.kept = [*self._copies.values()]
+        else:
+            self._memory.kept = []
+            for at, copy in self._copies.items():
+                self._memory.release(self._addresses[at], copy.nbytes)
 
     def _copy(self, at: int) -> np.ndarray:
         array = self._arrays[at]

@@ -30,7 +30,7 @@ def _check_output(
 ) -> None:
     size = slot.dtype.itemsize
     stored, combined = np.zeros(array.nbytes, bool), np.zeros(array.nbytes, bool)
-    for each, _shift in (array, 0), *array.overlaps:  # the caller may pass one tensor twice
+    for each, _shift in array.aliases():  # the caller may pass one tensor twice
         for mask, uses in (stored, each.stores), (combined, each.atomics):
             for use in uses:
                 use.mark(mask)
