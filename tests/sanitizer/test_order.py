@@ -1,6 +1,8 @@
 """Right programs that look wrong, and what is left after a finding."""
 
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -173,6 +175,32 @@ def test_another_thread_may_queue_the_record(stream):
     acl.aclrtSynchronizeStream(stream)
     timer.join()
     assert download(pointer, 3) == [2, 4, 6]
+
+
+@pytest.mark.parametrize("awaited", ["event", "value"])
+def test_an_older_thread_is_waited_for_once_it_has_made_any_call(awaited):
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(threading.get_ident).result()  # so far it could be one of Jupyter's
+        with lab.sandbox():
+            stream, event, flag = start(), slot_event(), upload([0], np.uint64)
+            context = acl.aclrtGetCurrentContext()
+            pool.submit(acl.aclCreateScalar, 1, acl.ACL_FLOAT).result()  # this needs no context
+            if awaited == "event":
+                acl.aclrtStreamWaitEvent(stream, event)
+            else:
+                acl.aclrtValueWait(flag, 1, EQ, stream)
+            pointer = queue_doubling(stream)
+
+            def release():
+                time.sleep(0.05)
+                acl.aclrtSetCurrentContext(context)
+                acl.aclrtRecordEvent(event, None)
+                acl.aclrtValueWrite(flag, 1, 0, None)
+
+            released = pool.submit(release)
+            acl.aclrtSynchronizeStream(stream)
+            released.result()
+            assert download(pointer, 3) == [2, 4, 6]
 
 
 def test_a_wait_is_endless_when_other_threads_do_not_end_it(stream, monkeypatch):

@@ -79,6 +79,7 @@ class Model:
         def call(*args: Any) -> T:
             with self.lock:
                 try:
+                    self.thread.context  # noqa: B018  (a thread's first look tells `patience` of it)
                     return implementation(self, *args)
                 except Refusal as refusal:
                     # Only the runtime (x07xxx) keeps a last error; the layers above it do not.

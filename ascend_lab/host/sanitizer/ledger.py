@@ -109,7 +109,7 @@ class Ledger:
             rules.FORKED_PROCESS.report(what.format(call=call.name), request.site)
         with self.lock, route.guard():
             try:
-                self.thread  # noqa: B018  (tells `patience` of a new thread)
+                self.thread.context  # noqa: B018  (a thread's first look tells `patience` of it)
                 lifetimes.check_arguments(request)
                 result = route.watcher(request, *args)
             except Refusal as refusal:
